@@ -15,11 +15,10 @@
 #define REST_S 0.3
 
 static const struct metric_spec metrics[] = {
-    /* It follows the air's temperature, through the power that the chip leaks. */
-    {"sustained", "TFLOP/s", BETTER_HIGHER, "The rate in the second half, checks included", 0.05,
-     false},
+    {"sustained", "TFLOP/s", BETTER_HIGHER, "The rate in the second half, checks included",
+     PRODUCT_CAPPED_MIN_CHANGE, false},
     {"sustained_own", "TFLOP/s", BETTER_HIGHER, "In place of sustained, with a kernel of our own",
-     0.05, false},
+     PRODUCT_CAPPED_MIN_CHANGE, false},
     {"sag", "%", BETTER_LOWER, "The rate lost from the first tenth to the last", 0, false},
     {"peak_temperature", "°C", BETTER_LOWER, "The highest temperature of the GPU", 0, false},
     {"peak_power", "W", BETTER_LOWER, "The highest power drawn", 0, false},

@@ -42,7 +42,7 @@ static bool run_type(struct task *task, enum product_type type, json_t *sizes)
     struct samples samples;
     if (!product_burst(task, &product, rested_ns, &samples))
         return false;
-    report_rate(task, name, &samples, product.teraflop);
+    product_report(task, &product, &samples);
     json_object_set_new(sizes, name, json_integer(product.matrices.size));
     return true;
 }

@@ -13,6 +13,8 @@
 #define DOTS_BYTES (LEFT_PERIOD * RIGHT_PERIOD * (int64_t)sizeof(double))
 /* A smaller product cannot fill a card, and gets no rest. */
 #define REST_FROM_SIZE 1024
+/* A longer burst, as on a slow card, runs mostly at the power limit. */
+#define CAPPED_FROM_S 0.1
 
 const char *const product_type_names[] = {"bf16", "fp16", "fp8", "tf32", "fp32", "fp64", NULL};
 const char *const product_kernel_names[] = {"wgmma", "mma", "cublas", NULL};
@@ -188,24 +190,36 @@ static bool choose_own_kernel(struct task *task, struct product *product)
             json_string(product_kernel_names[product->clusters > 0 ? PRODUCT_WGMMA : PRODUCT_MMA]));
     product->kernel = (enum product_kernel)task_int(task, "kernel");
     if (product->kernel == PRODUCT_MMA)
-        return CUDA_OK(task, tensor_mma_prepare(type, &product->shared_bytes));
+        return CUDA_OK(task, tensor_mma_prepare(type, &product->shared_bytes)) &&
+               (product->shared_bytes > 0 ||
+                task_unsupported(task, "this card runs code for Turing, which has no bf16; build "
+                                       "gpubench with --with-cuda-arch for it"));
     return product->clusters > 0 ||
            task_unsupported(
                task, "wgmma needs compute capability 9.0, and a runner built for it with CUDA 13");
 }
 
+/* A card with no machine code of its own runs Turing's PTX, where our kernels have no BF16. */
+static bool choose_type(struct task *task, bool is_own)
+{
+    int shared_bytes = 0;
+    if (is_own && !CUDA_OK(task, tensor_mma_prepare(PRODUCT_BF16, &shared_bytes)))
+        return false;
+    bool has_bf16 = is_own ? shared_bytes > 0 : is_native(task->device, PRODUCT_BF16);
+    task_resolve(task, "type",
+                 json_string(product_type_names[has_bf16 ? PRODUCT_BF16 : PRODUCT_FP16]));
+    return true;
+}
+
 bool product_prepare(struct task *task, struct product *product, int spare_results)
 {
-    if (task_is_auto(task, "type")) {
-        bool has_bf16 = is_native(task->device, PRODUCT_BF16);
-        task_resolve(task, "type",
-                     json_string(product_type_names[has_bf16 ? PRODUCT_BF16 : PRODUCT_FP16]));
-    }
+    bool is_own = task_is_auto(task, "kernel") || task_int(task, "kernel") != PRODUCT_CUBLAS;
+    if (task_is_auto(task, "type") && !choose_type(task, is_own))
+        return false;
     enum product_type type = (enum product_type)task_int(task, "type");
     if (!is_native(task->device, type))
         return task_unsupported(task, "this card has no %s", product_type_names[type]);
     *product = (struct product){.matrices.type = type, .kernel = PRODUCT_CUBLAS};
-    bool is_own = task_is_auto(task, "kernel") || task_int(task, "kernel") != PRODUCT_CUBLAS;
     if (!(is_own ? choose_own_kernel(task, product) : blas_load(task)) ||
         !prepare(task, product, spare_results))
         return false;
@@ -228,6 +242,15 @@ bool product_burst(struct task *task, struct product *product, int64_t rested_ns
     bool ok = measure(task, &product->measurement, samples);
     task->device->rested_ns = clock_after_s(PRODUCT_REST_S);
     return ok;
+}
+
+struct figure *product_report(struct task *task, const struct product *product,
+                              const struct samples *samples)
+{
+    struct figure *rate = report_rate(task, product->measurement.name, samples, product->teraflop);
+    if (samples->count * samples_median(samples) > CAPPED_FROM_S)
+        rate->least_change = PRODUCT_CAPPED_MIN_CHANGE;
+    return rate;
 }
 
 void product_rest_until(int64_t time_ns)

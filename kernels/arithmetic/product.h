@@ -61,6 +61,12 @@ bool product_is_right(struct task *task, const struct product *product, const ch
  * and only once the card has rested from the last burst. */
 bool product_burst(struct task *task, struct product *product, int64_t rested_ns,
                    struct samples *samples);
+/* A rate at the power limit follows the air's temperature, through the power that the chip leaks.
+ */
+#define PRODUCT_CAPPED_MIN_CHANGE 0.05
+/* Adds a burst's figure, named after its type. */
+struct figure *product_report(struct task *task, const struct product *product,
+                              const struct samples *samples);
 /* Leaves the card idle up to a time on the monotonic clock, so that the next figure is its own. */
 void product_rest_until(int64_t time_ns);
 

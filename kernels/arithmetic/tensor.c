@@ -56,8 +56,7 @@ static bool run(struct task *task)
     struct samples samples;
     return product_prepare(task, &product, 0) &&
            product_burst(task, &product, rested_ns, &samples) &&
-           bound(task, &product,
-                 report_rate(task, product.measurement.name, &samples, product.teraflop));
+           bound(task, &product, product_report(task, &product, &samples));
 }
 
 const struct benchmark tensor_benchmark = {

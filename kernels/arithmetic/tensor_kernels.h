@@ -13,7 +13,7 @@ cudaError_t tensor_wgmma_prepare(enum product_type type, int *clusters);
 cudaError_t tensor_wgmma_launch(const struct device *device, const struct matrices *matrices,
                                 int clusters, unsigned turn);
 
-/* For every card. */
+/* For every card. Gives 0 bytes if the code that the card runs lacks the type. */
 cudaError_t tensor_mma_prepare(enum product_type type, int *shared_bytes);
 void tensor_mma_launch(const struct device *device, const struct matrices *matrices,
                        int shared_bytes, unsigned turn);

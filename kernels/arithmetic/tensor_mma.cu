@@ -198,10 +198,9 @@ cudaError_t tensor_mma_prepare(enum product_type type, int *shared_bytes)
     /* Not the card's capability: a new card may be running code that was built for an old one. */
     cudaFuncAttributes built;
     cudaError_t status = cudaFuncGetAttributes(&built, kernel_for(type));
-    if (status != cudaSuccess)
+    *shared_bytes = 0;
+    if (status != cudaSuccess || (type == PRODUCT_BF16 && built.ptxVersion < 80))
         return status;
-    if (type == PRODUCT_BF16 && built.ptxVersion < 80)
-        return cudaErrorNoKernelImageForDevice;
     *shared_bytes = stages_for(built.ptxVersion) * STAGE_BYTES;
     return cudaFuncSetAttribute(kernel_for(type), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                 *shared_bytes);

@@ -152,7 +152,8 @@ static json_t *figure_line(const struct figure *figure, bool is_disturbed, doubl
     if (figure->informational || spec->min_change == 0 || is_disturbed) {
         json_object_set_new(line, "informational", json_true());
     } else {
-        json_object_set_new(line, "min_change", json_real(fmax(spec->min_change, least_change)));
+        double change = fmax(spec->min_change, fmax(figure->least_change, least_change));
+        json_object_set_new(line, "min_change", json_real(change));
         if (figure->limit > 0)
             json_object_set_new(line, "limit", json_real(figure->limit));
     }

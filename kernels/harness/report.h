@@ -11,8 +11,9 @@
  * fields; 0 means none. */
 struct figure {
     double peak;
-    double limit;       /* worse than this is a fault, with no history needed */
-    bool informational; /* for a point of a metric that is otherwise judged */
+    double limit;        /* worse than this is a fault, with no history needed */
+    double least_change; /* raises the metric's min_change, for a figure that is less steady */
+    bool informational;  /* for a point of a metric that is otherwise judged */
 
     const struct metric_spec *spec;
     double value;

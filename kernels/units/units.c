@@ -8,7 +8,7 @@
 /* Launches that follow a wrong result, with the same operands. */
 #define REPEATS 8
 /* Launches in a pass, while some SM has not yet had the unit. */
-#define TRIES_TO_REACH 4
+#define TRIES_TO_REACH 32
 #define MESSAGE_SIZE 768
 #define ALL_PARTITIONS ((1 << UNIT_PARTITIONS) - 1)
 

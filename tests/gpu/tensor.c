@@ -84,6 +84,27 @@ START_TEST(tensor_is_right_at_full_size)
 }
 END_TEST
 
+/* In a build with only Turing's PTX, that is FP16 on any card. */
+START_TEST(tensor_chooses_a_type_that_the_build_has_for_the_card)
+{
+    json_t *line = drive("tensor", "{'type': 'bf16', 'size': 16}");
+    bool has_bf16 = text_equal(drive_text(line, "state"), "done");
+    ck_assert(has_bf16 || text_equal(drive_text(line, "code"), "unsupported"));
+    line = drive_done("tensor", "{'size': 16}");
+    ck_assert_double_gt(drive_value(line, has_bf16 ? "bf16" : "fp16"), 0);
+}
+END_TEST
+
+/* A burst of the first size is over in a moment on any card, and one of the second on none. */
+START_TEST(tensor_has_burns_margin_only_in_a_burst_that_meets_the_power_cap)
+{
+    json_t *line = drive_done("tensor", "{'type': 'fp16', 'size': %d}", _i ? 28672 : 2048);
+    ck_assert_double_eq(
+        json_number_value(json_object_get(drive_metric(line, "fp16", 0), "min_change")),
+        _i ? 0.05 : 0.03);
+}
+END_TEST
+
 START_TEST(tensor_keeps_within_a_memory_cap)
 {
     json_t *line = drive_request("{'benchmark': 'tensor', 'max_memory_bytes': 100000000}");
@@ -152,6 +173,9 @@ void tensor_cases(TCase *small, TCase *large)
     tcase_add_loop_test(small, tensor_is_right_at_awkward_sizes, 0, 2 * OWN_KERNELS);
     tcase_add_loop_test(small, tensor_names_the_sm_of_a_planted_wrong_element, 0, 3 * OWN_KERNELS);
     tcase_add_loop_test(large, tensor_is_right_at_full_size, 0, OWN_KERNELS);
+    tcase_add_test(small, tensor_chooses_a_type_that_the_build_has_for_the_card);
+    tcase_add_loop_test(large, tensor_has_burns_margin_only_in_a_burst_that_meets_the_power_cap, 0,
+                        2);
     tcase_add_test(small, tensor_keeps_within_a_memory_cap);
     tcase_add_loop_test(small, burn_with_our_kernel_has_a_series_of_its_own, 0, OWN_KERNELS);
     tcase_add_loop_test(small, burn_names_the_sm_of_the_lowest_bit_of_a_later_product, 0,

@@ -135,23 +135,38 @@ START_TEST(units_notices_a_block_that_left_no_record)
 }
 END_TEST
 
-/* As if another process had it moved from SM 2 to SM 3, each time. */
+/* As if another process had it moved from SM 2 to SM 3, in so many launches. */
 static void move_block(void *context, struct task *task, const char *name, void *memory,
                        int64_t bytes)
 {
-    (void)context;
     (void)task;
+    int *launches = context;
+    if (!text_equal(name, "warp") || (*launches)-- <= 0)
+        return;
     struct unit_record *records = memory;
-    for (size_t block = 0; block < bytes / sizeof *records && text_equal(name, "warp"); block++)
+    for (size_t block = 0; block < bytes / sizeof *records; block++)
         if (records[block].sm == 2)
             records[block].last_sm = 3;
 }
 
+static json_t *drive_moving(int launches)
+{
+    json_t *line =
+        drive_observed((struct task_observer){.output = move_block, .context = &launches}, "units",
+                       "{'units': 'fp16,warp'}");
+    ck_assert_str_eq(drive_text(line, "state"), "done");
+    return line;
+}
+
+START_TEST(units_keeps_trying_for_an_sm_that_it_has_missed)
+{
+    expect_every_sm(drive_moving(20));
+}
+END_TEST
+
 START_TEST(units_warns_of_an_sm_that_never_ran_a_whole_block)
 {
-    json_t *line = drive_observed((struct task_observer){.output = move_block}, "units",
-                                  "{'units': 'fp16,warp'}");
-    ck_assert_str_eq(drive_text(line, "state"), "done");
+    json_t *line = drive_moving(1000);
     const json_t *reason = json_array_get(json_object_get(line, "reasons"), 0);
     ck_assert_str_eq(drive_text(reason, "code"), "sms_missed");
 }
@@ -172,6 +187,7 @@ void units_cases(TCase *small, TCase *large)
     tcase_add_test(small, units_counts_how_often_a_fault_repeats);
     tcase_add_test(small, units_lists_every_unit_that_is_wrong);
     tcase_add_test(small, units_notices_a_block_that_left_no_record);
+    tcase_add_test(small, units_keeps_trying_for_an_sm_that_it_has_missed);
     tcase_add_test(small, units_warns_of_an_sm_that_never_ran_a_whole_block);
     tcase_add_test(large, units_finds_nothing_wrong_with_many_operands);
 }

@@ -11,6 +11,10 @@ start_daemon
 job burn "$params"
 record ours "$(metric sustained_own)"
 ratio 'sustained, ours / cuBLAS' ours cublas TFLOP/s '>=' 0.97
+if [[ $(jq -r .name "$T/device.json") == *H100*HBM3 ]]; then
+    record usual 591
+    ratio "sustained, ours / an H100's usual" ours usual TFLOP/s '>=' 0.97
+fi
 
 # The second half, as for the rate.
 for watts in $(api "/v1/results/$(jq .id "$RESULT")" |
