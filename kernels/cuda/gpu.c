@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/base/clock.h"
+#include "daemon/base/text.h"
 #include "kernels/cuda/delay.h"
 #include "kernels/cuda/discover.h"
 #include "kernels/cuda/enumerate.h"
@@ -14,7 +15,7 @@
 void gpu_confine(const char *uuids)
 {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
-    if (!visible || enumerate_mig_hides(uuids, visible))
+    if (!visible || (!text_equal(visible, uuids) && enumerate_mig_hides(uuids, visible)))
         setenv("CUDA_VISIBLE_DEVICES", uuids, true);
 }
 

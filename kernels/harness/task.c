@@ -116,6 +116,11 @@ void task_under_load(struct task *task)
     for (int i = 0; i < task->device_count; i++)
         while (task->devices[i].scrubbed_ns > clock_now_ns())
             poll(NULL, 0, clock_ms_until(task->devices[i].scrubbed_ns));
+    task_extend_window(task);
+}
+
+void task_extend_window(struct task *task)
+{
     task->window_ns[1] = clock_now_ns();
     if (task->window_ns[0] == 0)
         task->window_ns[0] = task->window_ns[1];

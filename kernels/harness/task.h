@@ -94,5 +94,7 @@ void task_progress(struct task *task, double fraction);
 /* Call it before and after whatever is timed; the functions of measure.h do so themselves. It waits
  * until the driver has wiped what was freed before, and extends the result's window of load. */
 void task_under_load(struct task *task);
+/* The same without the wait, around work that is not timed. */
+void task_extend_window(struct task *task);
 
 #endif

@@ -193,14 +193,14 @@ static bool run(struct task *task)
         return false;
     survey.ran = zeros(task, survey.rig.card.sm_bound, sizeof *survey.ran);
     bool ok = survey.ran != NULL;
-    task_under_load(task);
+    task_extend_window(task);
     /* A pass with a wrong result is finished, to show which other units are wrong. */
     for (int64_t pass = 0; pass < passes && ok && !survey.wrong_rows; pass++) {
         for (int unit = 0; unit < UNIT_COUNT && ok; unit++)
             ok = !survey.is_chosen[unit] || check_unit(task, &survey, unit, pass);
         task_progress(task, (double)(pass + 1) / (double)passes);
     }
-    task_under_load(task);
+    task_extend_window(task);
     if (survey.wrong_rows)
         return task_wrong(task, "%s", survey.message);
     if (ok)
