@@ -5,6 +5,8 @@ extern "C" {
 }
 
 #define THREADS 256
+/* On Hopper, add and triad gain if a large block stores all at once, when all its loads are in. */
+#define IN_STEP_THREADS 1024
 /* Each block of a sum ends in an atomic on one address. With less to read, that sets the pace. */
 #define SUM_THREADS 512
 #define SUM_LOADS(is_dot) ((is_dot) ? 4 : 8)
@@ -30,14 +32,22 @@ static __global__ void fill(bandwidth_arrays arrays)
 }
 
 /* One 16-byte access a thread, on a grid that covers the array, keeps the memory busiest. */
-template <bandwidth_operation operation> static __global__ void stream(bandwidth_arrays arrays)
+template <bandwidth_operation operation, bool in_step = false>
+static __global__ void stream(bandwidth_arrays arrays)
 {
     int64_t i = 2 * thread_index();
     if (i + 1 < arrays.count) {
         double2 a = *(const double2 *)&arrays.a[i];
         double2 b = *(const double2 *)&arrays.b[i];
-        *(double2 *)&arrays.c[i] = {BANDWIDTH_APPLY(operation, (double)(i + 1), a.x, b.x),
-                                    BANDWIDTH_APPLY(operation, (double)(i + 2), a.y, b.y)};
+        double2 c = {BANDWIDTH_APPLY(operation, (double)(i + 1), a.x, b.x),
+                     BANDWIDTH_APPLY(operation, (double)(i + 2), a.y, b.y)};
+        if (in_step && 2 * (blockIdx.x + INT64_C(1)) * blockDim.x <= arrays.count) {
+            /* A plain barrier would not wait for the loads. */
+            __syncthreads_or(c.x > 0);
+            __stcs((double2 *)&arrays.c[i], c);
+        } else {
+            *(double2 *)&arrays.c[i] = c;
+        }
     } else if (i < arrays.count) {
         arrays.c[i] = BANDWIDTH_APPLY(operation, (double)(i + 1), arrays.a[i], arrays.b[i]);
     }
@@ -91,14 +101,18 @@ static void launch_run(const device *gpu, bandwidth_operation operation,
     /* A block of `write` moves the least, and the GPU can start only so many in a second. */
     int threads = operation == BANDWIDTH_WRITE ? 2 * THREADS : THREADS;
     int per_thread = 2;
+    auto kernel = kernels[operation];
+    if (gpu->capability == 90 && (operation == BANDWIDTH_ADD || operation == BANDWIDTH_TRIAD)) {
+        kernel = operation == BANDWIDTH_ADD ? stream<BANDWIDTH_ADD, true>
+                                            : stream<BANDWIDTH_TRIAD, true>;
+        threads = IN_STEP_THREADS;
+    }
     if (bandwidth_is_sum(operation)) {
         cudaMemsetAsync(&arrays->totals->found, 0, sizeof(double), gpu->stream);
         threads = SUM_THREADS;
         per_thread *= SUM_LOADS(operation == BANDWIDTH_DOT);
     }
-    kernels
-        [operation]<<<blocks_for(arrays->count, threads * per_thread), threads, 0, gpu->stream>>>(
-            *arrays);
+    kernel<<<blocks_for(arrays->count, threads * per_thread), threads, 0, gpu->stream>>>(*arrays);
 }
 
 static void launch_check(const device *gpu, bandwidth_operation operation,

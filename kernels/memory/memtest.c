@@ -192,7 +192,7 @@ static bool run(struct task *task)
 
 const struct benchmark memtest_benchmark = {
     .name = "memtest",
-    .version = 1,
+    .version = 2,
     .summary = "Finds bad memory with address, moving-inversion and random patterns.",
     .params = params,
     .metrics = metrics,

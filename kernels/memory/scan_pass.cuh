@@ -7,12 +7,12 @@
 #include "kernels/cuda/bulk_copy.cuh"
 #include "kernels/cuda/support.cuh"
 
-#define PASS_WORKERS 128
+#define PASS_WORKERS 256
 #define PASS_THREADS (PASS_WORKERS + WARP)
 /* An odd count spreads the threads over the banks of shared memory. */
-#define PASS_ITEMS 35
+#define PASS_ITEMS 23
 /* How many tiles ahead a block asks the L2 to fetch. */
-#define PASS_PREFETCH 112
+#define PASS_PREFETCH 108
 #define TILE (PASS_WORKERS * PASS_ITEMS)
 #define TILE_BYTES (TILE * sizeof(double))
 /* Seconds' worth. A wait that long gives up, and the output then fails its check. */

@@ -5,7 +5,7 @@
 
 #define SWEEPS_THAT_CHECK 9
 
-static const int sizes[] = {16, 47, 4096, 4112, 1600048};
+static const int sizes[] = {16, 47, 4096, 4112, 1600048, 2200048};
 
 START_TEST(any_size_is_right)
 {

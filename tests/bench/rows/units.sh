@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The time of units' short form in a runner that has not run it, and 200 runs with no wrong result.
 need_gpu
+hide_toolkit
 
 seconds_taken() {
     local start end
