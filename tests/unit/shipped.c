@@ -60,9 +60,9 @@ static enum verdict first_job(const struct figure *figure, double reference, dou
 }
 
 /* False if it has no reference. */
-static bool check_figure(int model, const struct figure *figure)
+static bool check_figure(int model, const struct figure *figure, int version)
 {
-    double reference = reference_of(&cards[model], figure, 1);
+    double reference = reference_of(&cards[model], figure, version);
     double value = figure->values[model];
     if (isnan(reference))
         return false;
@@ -90,30 +90,32 @@ START_TEST(a_recorded_job_passes_on_a_slightly_slower_card_and_warns_on_a_slow_o
         if (text_equal(figure.benchmark, "stride"))
             figure.at = strstr(fields[5], ":32") ? "{\"stride\":32}" : "{\"stride\":1}";
         figure.values[_i] = strtod(rest, NULL);
-        checked += check_figure(_i, &figure);
+        checked += check_figure(_i, &figure, 1);
     }
     ck_assert_int_eq(fclose(file), 0);
-    ck_assert_int_eq(checked, 12 * (_i ? 218 : 68));
+    /* Their memtest is of version 1, which has no reference. */
+    ck_assert_int_eq(checked, 11 * (_i ? 218 : 68));
 }
 END_TEST
 
 /* The slowest and the fastest of other cards, which were not recorded job by job. */
 static const struct figure others[] = {
     {"bandwidth", "read", "", {3181, 4614}},
+    {"bandwidth", "read", "", {3239, 4699}},
     {"bandwidth", "copy", "", {3009, 4221}},
     {"bandwidth", "copy", "", {3050, 4290}},
     {"bandwidth", "triad", "", {3075, 4395}},
-    {"bandwidth", "triad", "", {3112, 4418}},
+    {"bandwidth", "triad", "", {3112, 4437}},
     {"stride", "bandwidth", "{\"stride\":1}", {3058, 4380}},
     {"stride", "bandwidth", "{\"stride\":32}", {140, 179}},
     {"scan", "scan", "", {2972, 4100}},
-    {"memtest", "bandwidth", "", {3021, 4275}},
+    {"memtest", "bandwidth", "", {3021, 4336}},
 };
 
 START_TEST(so_does_every_other_card_that_was_measured)
 {
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        ck_assert(check_figure(_i, &others[i]));
+        ck_assert(check_figure(_i, &others[i], text_equal(others[i].benchmark, "memtest") ? 2 : 1));
 }
 END_TEST
 
