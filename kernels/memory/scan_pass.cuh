@@ -7,12 +7,13 @@
 #include "kernels/cuda/bulk_copy.cuh"
 #include "kernels/cuda/support.cuh"
 
-#define PASS_WORKERS 256
+#define PASS_WORKERS 128
 #define PASS_THREADS (PASS_WORKERS + WARP)
-/* An odd count spreads the threads over the banks of shared memory. */
-#define PASS_ITEMS 23
+/* An odd count spreads the threads over the banks of shared memory. With fewer, an element takes
+ * more additions, which set the pace on a card with slow FP64. */
+#define PASS_ITEMS 35
 /* How many tiles ahead a block asks the L2 to fetch. */
-#define PASS_PREFETCH 108
+#define PASS_PREFETCH 112
 #define TILE (PASS_WORKERS * PASS_ITEMS)
 #define TILE_BYTES (TILE * sizeof(double))
 /* Seconds' worth. A wait that long gives up, and the output then fails its check. */

@@ -1,8 +1,8 @@
 #include "daemon/base/mem.h"
 #include "tests/gpu/cases.h"
 
-/* A tile is 5888 elements, and one look back spans 32 tiles. */
-static const int counts[] = {1, 2, 65, 5887, 5888, 5889, 33 * 5888 + 1, 2000033};
+/* A tile is 4480 elements, and one look back spans 32 tiles. */
+static const int counts[] = {1, 2, 65, 4479, 4480, 4481, 33 * 4480 + 1, 1600033};
 
 START_TEST(any_length_is_right)
 {

@@ -4,7 +4,7 @@
 
 static const struct {
     int elements, shards;
-} splits[] = {{1, 2}, {3, 5}, {7001, 1}, {2 * 5888 + 2, 2}, {100003, 7}};
+} splits[] = {{1, 2}, {3, 5}, {7001, 1}, {2 * 4480 + 2, 2}, {100003, 7}};
 
 START_TEST(carries_cross_any_split)
 {
