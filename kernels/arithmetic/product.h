@@ -24,7 +24,7 @@ extern const char *const product_kernel_names[];
 #define PRODUCT_TYPE_PARAM(names)                                                                  \
     {                                                                                              \
         .name = "type", .type = PARAM_ENUM, .choices = (names), .preset = "auto",                  \
-        .help = "The number format; auto is bf16, or fp16 on a card without it"                    \
+        .help = "The number format; auto is bf16, or fp16 where there is none"                     \
     }
 
 struct product {
