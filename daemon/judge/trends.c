@@ -18,6 +18,8 @@
 #define TOO_COOL_TO_SLOW_C 60
 /* One bad row may be read a few times before it is replaced. */
 #define MANY_UNCORRECTED 10
+/* An error in a cache or a register replaces no row. NVIDIA allows so many in one bank of those. */
+#define FEW_IN_SRAM 2
 
 struct moment {
     const struct reading *reading;
@@ -153,10 +155,11 @@ void trends_judge_arrival(const struct reading *reading, struct reasons *faults)
     double errors = reading->ecc_uncorrected;
     double repairs =
         fmax(reading->rows_remapped_uncorrected, 0) + fmax(reading->pages_retired_uncorrected, 0);
-    if (errors >= MANY_UNCORRECTED || (errors > 0 && repairs == 0))
+    double allowed_unrepaired = reading->sram_threshold_exceeded == 0 ? FEW_IN_SRAM : 0;
+    if (errors >= MANY_UNCORRECTED || (errors > allowed_unrepaired && repairs == 0))
         faults_add(faults, "ecc_history", VERDICT_WARN,
                    "The GPU came with %.0f uncorrectable ECC error%s behind it, and %.0f rows or "
-                   "pages of its memory taken out of use for them. Test its memory; if you keep "
-                   "the card, `gpubenchctl clear` ends this for good.",
+                   "pages of its memory taken out of use for them. Test its memory. Once cleared, "
+                   "this does not come back.",
                    errors, errors > 1 ? "s" : "", repairs);
 }

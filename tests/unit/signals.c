@@ -59,6 +59,13 @@ static const char *const lives[][2] = {
     {"[{'banks_without_spares': 0, 'banks_low_on_spares': 3}]", ""},
     {"[{'ecc_uncorrected': 60, 'pages_retired_uncorrected': 9}]", "ecc_history "},
     {"[{'ecc_uncorrected': 1, 'rows_remapped_uncorrected': 0}]", "ecc_history "},
+    /* The first is a real H100, which passed 220 tests of its memory and of every unit. */
+    {"[{'ecc_uncorrected': 1, 'rows_remapped_uncorrected': 0, 'sram_threshold_exceeded': false}]",
+     ""},
+    {"[{'ecc_uncorrected': 2, 'rows_remapped_uncorrected': 0, 'sram_threshold_exceeded': false}]",
+     ""},
+    {"[{'ecc_uncorrected': 3, 'rows_remapped_uncorrected': 0, 'sram_threshold_exceeded': false}]",
+     "ecc_history "},
     {"[{'ecc_uncorrected': 2, 'pages_retired_uncorrected': 1}]", ""},
     {"[{'pages_retired_corrected': 50, 'pages_retired_uncorrected': 10}]", "pages_retired "},
     {"[{'pages_retired_corrected': 5, 'pages_retired_uncorrected': 1}]", ""},
