@@ -46,15 +46,17 @@ static void type_axes(const struct queued_task *task, struct attempt *attempt)
     json_decref(types);
 }
 
-/* A shipped reference is of a card with all of its power, clocks and memory. */
+/* A shipped reference is of a card with all of its power, clocks and memory, and its own code. */
 static bool is_held_back(const struct config *config, const struct attempt *attempt,
                          const struct history *history)
 {
     double limit_w = attempt->telemetry_count ? attempt->telemetry[0].power_limit_w : NAN;
     double top_mhz = attempt->telemetry_count ? attempt->telemetry[0].max_sm_clock_mhz : NAN;
     double floor_mhz = config_for_metric(&config->limits, "compute", "sm_clock", INFINITY);
+    bool runs_older_code = json_object_get(json_object_get(attempt->details, "versions"), "ptx");
     return history->shipped_at_w > 0 &&
-           (config->shared || (!isinf(floor_mhz) && limits_allow_low_clock(floor_mhz, top_mhz)) ||
+           (config->shared || runs_older_code ||
+            (!isinf(floor_mhz) && limits_allow_low_clock(floor_mhz, top_mhz)) ||
             (isnan(limit_w) ? config->expect.power_limit_w : limit_w) <
                 LOWER_POWER_LIMIT * history->shipped_at_w);
 }

@@ -82,7 +82,7 @@ struct attempt {
     size_t telemetry_count;
     int64_t window_start_ns; /* when the device was under load; both 0 if the runner did not say */
     int64_t window_end_ns;
-    json_t *details; /* kept and served, never read: resolved, tables, versions, stderr */
+    json_t *details; /* kept and served as they came: resolved, tables, versions, stderr */
     json_t *samples; /* the same, but they expire: raw samples and readings */
 };
 

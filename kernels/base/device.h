@@ -24,6 +24,7 @@ struct device {
     /* A GPU's alone. */
     int ordinal;         /* CUDA's number for it in this process */
     int capability;      /* 90 for compute capability 9.0 */
+    int built_for;       /* the capability of the code that it runs, which may be an older one */
     char pci_bus_id[16]; /* as in sysfs: "0000:3b:00.0" */
     double clock_hz;     /* the SMs' highest */
     struct peaks peaks;
@@ -33,6 +34,7 @@ struct device {
     bool is_integrated;         /* its memory is the host's */
     struct CUstream_st *stream; /* a cudaStream_t, non-blocking; it lasts as long as the process */
     struct CUevent_st *timer[2];
+    volatile int *is_queued; /* pinned: whether the host has queued all that is being timed */
 
     /* The host's alone. */
     struct team *team;
@@ -54,7 +56,8 @@ struct backend {
     bool (*copy)(struct device *device, void *to, const void *from, int64_t bytes,
                  struct error *error);
     bool (*wait)(struct device *device, struct error *error);
-    /* The device holds back for `lead_s` first, so that the host can queue what is to be timed. */
+    /* With a `lead_s`, the device holds back for that long, and then until `timer_stop`, so that
+     * the host can queue what is to be timed. */
     bool (*timer_start)(struct device *device, double lead_s, struct error *error);
     bool (*timer_stop)(struct device *device, double *seconds, struct error *error);
 };

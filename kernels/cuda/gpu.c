@@ -5,9 +5,9 @@
 
 #include "daemon/base/clock.h"
 #include "daemon/base/text.h"
-#include "kernels/cuda/delay.h"
 #include "kernels/cuda/discover.h"
 #include "kernels/cuda/enumerate.h"
+#include "kernels/cuda/hold.h"
 #include "kernels/cuda/support.h"
 
 #define OK(call) cuda_ok(error, call, #call)
@@ -33,7 +33,9 @@ static bool open_gpu(struct device *device, struct error *error)
         return false;
     device->context_s = (double)(clock_now_ns() - start_ns) / NS_PER_S;
     return OK(cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking)) &&
-           OK(cudaEventCreate(&device->timer[0])) && OK(cudaEventCreate(&device->timer[1]));
+           OK(cudaEventCreate(&device->timer[0])) && OK(cudaEventCreate(&device->timer[1])) &&
+           OK(cudaMallocHost((void **)&device->is_queued, sizeof *device->is_queued)) &&
+           OK(hold_built_for(&device->built_for));
 }
 
 static void close_gpu(struct device *device)
@@ -41,6 +43,7 @@ static void close_gpu(struct device *device)
     cudaEventDestroy(device->timer[0]);
     cudaEventDestroy(device->timer[1]);
     cudaStreamDestroy(device->stream);
+    cudaFreeHost((void *)device->is_queued);
 }
 
 static bool free_bytes(struct device *device, int64_t *bytes, struct error *error)
@@ -100,18 +103,20 @@ static bool wait_idle(struct device *device, struct error *error)
 
 static bool timer_start(struct device *device, double lead_s, struct error *error)
 {
+    *device->is_queued = false;
     if (lead_s > 0)
-        delay_launch(device->stream, (int64_t)(lead_s * NS_PER_S));
+        hold_launch(device->stream, (int64_t)(lead_s * NS_PER_S), device->is_queued);
     return OK(cudaEventRecord(device->timer[0], device->stream));
 }
 
 static bool timer_stop(struct device *device, double *seconds, struct error *error)
 {
     float milliseconds = 0;
-    bool ok = OK(cudaEventRecord(device->timer[1], device->stream)) &&
-              cuda_ok(error, cudaGetLastError(), "a launch") &&
-              OK(cudaEventSynchronize(device->timer[1])) &&
-              OK(cudaEventElapsedTime(&milliseconds, device->timer[0], device->timer[1]));
+    bool ok = OK(cudaEventRecord(device->timer[1], device->stream));
+    *device->is_queued = true;
+    ok = ok && cuda_ok(error, cudaGetLastError(), "a launch") &&
+         OK(cudaEventSynchronize(device->timer[1])) &&
+         OK(cudaEventElapsedTime(&milliseconds, device->timer[0], device->timer[1]));
     *seconds = milliseconds / 1e3;
     return ok;
 }

@@ -6,7 +6,7 @@ librunner_a_SOURCES += \
 if HAVE_CUDA
 librunner_a_SOURCES += \
 	kernels/cuda/bulk_copy.cuh \
-	kernels/cuda/delay.cu kernels/cuda/delay.h \
+	kernels/cuda/hold.cu kernels/cuda/hold.h \
 	kernels/cuda/discover.c kernels/cuda/discover.h \
 	kernels/cuda/gpu.c \
 	kernels/cuda/support.c kernels/cuda/support.cuh kernels/cuda/support.h \

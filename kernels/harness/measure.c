@@ -7,7 +7,7 @@
 #define SAMPLE_S 1e-3
 #define BATCH_MAX 100
 #define TRACED_ITERATIONS 3
-/* How long the host may need to queue a sample: its two events, and each launch. */
+/* How long an idle host needs to queue a sample: its two events, and each launch. */
 #define LEAD_S 20e-6
 #define LEAD_PER_LAUNCH_S 8e-6
 
@@ -33,10 +33,10 @@ static bool launch(struct task *task, const struct measurement *measurement, int
 }
 
 static bool time_on_device(struct task *task, const struct measurement *measurement, int batch,
-                           double *seconds)
+                           bool holds, double *seconds)
 {
     struct device *device = task->device;
-    double lead_s = task->is_traced ? 0 : LEAD_S + LEAD_PER_LAUNCH_S * batch;
+    double lead_s = holds ? LEAD_S + LEAD_PER_LAUNCH_S * batch : 0;
     return device->backend->timer_start(device, lead_s, &task->error) &&
            launch(task, measurement, batch) &&
            device->backend->timer_stop(device, seconds, &task->error);
@@ -53,17 +53,23 @@ static bool time_on_host(struct task *task, const struct measurement *measuremen
     return ok;
 }
 
-bool measure_once(struct task *task, const struct measurement *measurement, double *seconds)
+static bool time_batch(struct task *task, const struct measurement *measurement, bool holds,
+                       double *seconds)
 {
     int batch = measurement->batch > 0 && !task->is_traced ? measurement->batch : 1;
     task_under_load(task);
     bool ok = measurement->timing == TIMING_HOST
                   ? time_on_host(task, measurement, batch, seconds)
-                  : time_on_device(task, measurement, batch, seconds);
+                  : time_on_device(task, measurement, batch, holds, seconds);
     task_under_load(task);
     if (ok)
         *seconds /= batch;
     return ok;
+}
+
+bool measure_once(struct task *task, const struct measurement *measurement, double *seconds)
+{
+    return time_batch(task, measurement, !task->is_traced, seconds);
 }
 
 bool measure_poison(struct task *task, const struct measurement *measurement)
@@ -102,7 +108,8 @@ bool measure_check(struct task *task, const struct measurement *measurement)
 static bool warm_up(struct task *task, struct measurement *measurement, struct samples *samples)
 {
     double seconds;
-    if (!measure_once(task, measurement, &seconds))
+    /* Loading may wait for the device, so that is not held back. */
+    if (!time_batch(task, measurement, false, &seconds))
         return false;
     if (measurement->batch > 0 || seconds > 20 * SAMPLE_S)
         return true;

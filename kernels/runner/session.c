@@ -84,6 +84,12 @@ static bool open_devices(struct task *task)
         device->is_open = true;
         if (device->team)
             team_watch(device->team);
+        if (device->built_for / 10 < device->capability / 10) {
+            char version[16];
+            text_format(version, sizeof version, "%d.%d", device->built_for / 10,
+                        device->built_for % 10);
+            report_version(task, "ptx", version);
+        }
     }
     return task_use(task, 0);
 }

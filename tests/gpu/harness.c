@@ -1,7 +1,11 @@
 /* What the harness does differently on a GPU. */
 #include <cuda_runtime_api.h>
+#include <math.h>
 #include <string.h>
 
+#include "daemon/base/clock.h"
+#include "daemon/base/text.h"
+#include "kernels/cuda/gpu.h"
 #include "tests/gpu/cases.h"
 
 static size_t free_bytes(void)
@@ -30,6 +34,33 @@ START_TEST(nothing_is_timed_while_the_driver_wipes_what_was_freed)
                 &started_ns);
     ck_assert_int_gt(ended_ns, 0);
     ck_assert_int_ge(started_ns - ended_ns, 20000000);
+}
+END_TEST
+
+/* The least of a few timings of nothing, in each of which the host dawdles. */
+static double time_dawdling(int64_t dawdle_ns)
+{
+    struct device gpu = {0};
+    struct error error = {0};
+    TEXT_COPY(gpu.uuid, cases_gpu());
+    ck_assert(gpu_backend.open(&gpu, &error));
+    double least_s = INFINITY;
+    for (int i = 0; i < 9; i++) {
+        double seconds = 0;
+        ck_assert(gpu_backend.timer_start(&gpu, 20e-6, &error));
+        for (int64_t end_ns = clock_now_ns() + dawdle_ns; clock_now_ns() < end_ns;)
+            continue;
+        ck_assert(gpu_backend.timer_stop(&gpu, &seconds, &error));
+        least_s = fmin(least_s, seconds);
+    }
+    gpu_backend.close(&gpu);
+    return least_s;
+}
+
+START_TEST(a_slow_host_stays_out_of_the_timing_and_a_stuck_one_does_not_hold_the_card)
+{
+    ck_assert_double_lt(time_dawdling(NS_PER_MS / 2), 0.1e-3);
+    ck_assert_double_gt(time_dawdling(20 * NS_PER_MS), 10e-3);
 }
 END_TEST
 
@@ -66,5 +97,7 @@ void harness_cases(TCase *small, TCase *large)
     tcase_add_test(small, a_gpu_that_is_not_there_is_a_driver_error);
     tcase_add_test(large, a_task_gives_its_memory_back_even_when_wrong);
     tcase_add_test(large, nothing_is_timed_while_the_driver_wipes_what_was_freed);
+    tcase_add_test(large,
+                   a_slow_host_stays_out_of_the_timing_and_a_stuck_one_does_not_hold_the_card);
     tcase_add_test(large, a_full_size_figure_lies_between_its_limit_and_the_peak);
 }

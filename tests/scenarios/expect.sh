@@ -314,6 +314,14 @@ test_no_shipped_reference_judges_a_card_at_a_declared_power_limit() {
     health_is pass
 }
 
+test_no_shipped_reference_judges_a_card_that_runs_an_older_cards_code() {
+    start_h100
+    script all '{"factor": 0.92, "versions": {"ptx": "8.0"}}'
+    measure bandwidth pass '.results[0].versions.ptx == "8.0"'
+    script all '{"factor": 0.92, "versions": {"cublas": "13.1.0"}}'
+    measure bandwidth warn 'any(.results[0].reasons[]; .code == "behind_reference")'
+}
+
 test_no_shipped_reference_judges_a_card_whose_clocks_are_meant_to_be_low() {
     configure limits 'compute.sm_clock = 1900'
     start_h100

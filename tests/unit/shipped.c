@@ -105,11 +105,11 @@ static const struct figure others[] = {
     {"bandwidth", "copy", "", {3009, 4221}},
     {"bandwidth", "copy", "", {3050, 4290}},
     {"bandwidth", "triad", "", {3075, 4395}},
-    {"bandwidth", "triad", "", {3112, 4437}},
+    {"bandwidth", "triad", "", {3121, 4437}},
     {"stride", "bandwidth", "{\"stride\":1}", {3058, 4380}},
     {"stride", "bandwidth", "{\"stride\":32}", {140, 179}},
     {"scan", "scan", "", {2972, 4100}},
-    {"memtest", "bandwidth", "", {3021, 4336}},
+    {"memtest", "bandwidth", "", {3072, 4336}},
 };
 
 START_TEST(so_does_every_other_card_that_was_measured)

@@ -10,8 +10,8 @@ soak() {
     done
     [[ -z ${KEEP_IN-} ]] || gzip <"$jobs" >"$KEEP_IN/soak-$1.json.gz"
     jq -r --arg worst "$3" 'select(.verdict != "pass" and .verdict != $worst) | "   job \(.id): " +
-        ([., .results[] | .reasons[] | select(.verdict != "pass").message] | join(" "))' "$jobs" |
-        tee "$T/alarms"
+        ([., .results[] | .reasons[] | select(.verdict != "pass").message] | join(" "))' "$jobs" >"$T/alarms"
+    head -n 5 "$T/alarms"
     target "$1, jobs with an alarm" "$(wc -l <"$T/alarms")" '==' 0 "of $2; $(jq -rs '
         [.[].results[].reasons[].code] | group_by(.) | map("\(length) \(.[0])") | join(", ")' "$jobs")"
 }
