@@ -109,7 +109,8 @@ static const struct figure others[] = {
     {"stride", "bandwidth", "{\"stride\":1}", {3058, 4380}},
     {"stride", "bandwidth", "{\"stride\":32}", {140, 179}},
     {"scan", "scan", "", {2972, 4100}},
-    {"memtest", "bandwidth", "", {3072, 4336}},
+    {"memtest", "bandwidth", "", {3059, 4330}},
+    {"memtest", "bandwidth", "", {3072, 4347}},
 };
 
 START_TEST(so_does_every_other_card_that_was_measured)
