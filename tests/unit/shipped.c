@@ -105,7 +105,7 @@ static const struct figure others[] = {
     {"bandwidth", "copy", "", {3009, 4221}},
     {"bandwidth", "copy", "", {3050, 4290}},
     {"bandwidth", "triad", "", {3075, 4395}},
-    {"bandwidth", "triad", "", {3121, 4437}},
+    {"bandwidth", "triad", "", {3121, 4439}},
     {"stride", "bandwidth", "{\"stride\":1}", {3058, 4380}},
     {"stride", "bandwidth", "{\"stride\":32}", {140, 179}},
     {"scan", "scan", "", {2972, 4100}},
