@@ -40,6 +40,12 @@ static bool is_native(const struct device *device, enum product_type type)
     return device->capability >= types[type].capability;
 }
 
+/* A card with no machine code of its own runs Turing's PTX, whatever its hardware has. */
+static bool is_built(const struct device *device, enum product_type type)
+{
+    return device->built_for >= types[type].capability;
+}
+
 /* Inputs have a deviation of 1, so a typical element is the root of the size. Tensor cores cut
  * their sums short and do not round them, so errors add up in step with the size. */
 static struct tolerance tolerance_for(const struct matrices *m)
@@ -57,7 +63,7 @@ bool product_launch(struct task *task, struct product *product)
         return blas_launch(task, product->plan);
     if (product->kernel == PRODUCT_WGMMA)
         return CUDA_OK(task, tensor_wgmma_launch(task->device, m, product->clusters, turn));
-    tensor_mma_launch(task->device, m, product->shared_bytes, turn);
+    tensor_mma_launch(task->device, m, turn);
     return true;
 }
 
@@ -182,6 +188,9 @@ static bool choose_own_kernel(struct task *task, struct product *product)
     if (type != PRODUCT_BF16 && type != PRODUCT_FP16)
         return task_unsupported(task, "%s needs cuBLAS: our own kernels do bf16 and fp16",
                                 product_type_names[type]);
+    if (!is_built(task->device, type))
+        return task_unsupported(task, "this card runs code for Turing, which has no bf16; build "
+                                      "gpubench with --with-cuda-arch for it");
     if (!CUDA_OK(task, tensor_wgmma_prepare(type, &product->clusters)))
         return false;
     if (task_is_auto(task, "kernel"))
@@ -190,32 +199,19 @@ static bool choose_own_kernel(struct task *task, struct product *product)
             json_string(product_kernel_names[product->clusters > 0 ? PRODUCT_WGMMA : PRODUCT_MMA]));
     product->kernel = (enum product_kernel)task_int(task, "kernel");
     if (product->kernel == PRODUCT_MMA)
-        return CUDA_OK(task, tensor_mma_prepare(type, &product->shared_bytes)) &&
-               (product->shared_bytes > 0 ||
-                task_unsupported(task, "this card runs code for Turing, which has no bf16; build "
-                                       "gpubench with --with-cuda-arch for it"));
+        return CUDA_OK(task, tensor_mma_prepare(task->device, type));
     return product->clusters > 0 ||
            task_unsupported(
                task, "wgmma needs compute capability 9.0, and a runner built for it with CUDA 13");
 }
 
-/* A card with no machine code of its own runs Turing's PTX, where our kernels have no BF16. */
-static bool choose_type(struct task *task, bool is_own)
-{
-    int shared_bytes = 0;
-    if (is_own && !CUDA_OK(task, tensor_mma_prepare(PRODUCT_BF16, &shared_bytes)))
-        return false;
-    bool has_bf16 = is_own ? shared_bytes > 0 : is_native(task->device, PRODUCT_BF16);
-    task_resolve(task, "type",
-                 json_string(product_type_names[has_bf16 ? PRODUCT_BF16 : PRODUCT_FP16]));
-    return true;
-}
-
 bool product_prepare(struct task *task, struct product *product, int spare_results)
 {
     bool is_own = task_is_auto(task, "kernel") || task_int(task, "kernel") != PRODUCT_CUBLAS;
-    if (task_is_auto(task, "type") && !choose_type(task, is_own))
-        return false;
+    bool has_bf16 = (is_own ? is_built : is_native)(task->device, PRODUCT_BF16);
+    if (task_is_auto(task, "type"))
+        task_resolve(task, "type",
+                     json_string(product_type_names[has_bf16 ? PRODUCT_BF16 : PRODUCT_FP16]));
     enum product_type type = (enum product_type)task_int(task, "type");
     if (!is_native(task->device, type))
         return task_unsupported(task, "this card has no %s", product_type_names[type]);

@@ -32,7 +32,7 @@ struct product {
     enum product_kernel kernel;
     bool is_possible; /* false where the card or cuBLAS cannot do this type at this size */
     struct blas_plan *plan;
-    int clusters, shared_bytes; /* of wgmma, and of mma */
+    int clusters; /* of wgmma */
     unsigned launches;
     struct mismatches *log;
     double teraflop;

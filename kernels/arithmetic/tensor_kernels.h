@@ -13,9 +13,8 @@ cudaError_t tensor_wgmma_prepare(enum product_type type, int *clusters);
 cudaError_t tensor_wgmma_launch(const struct device *device, const struct matrices *matrices,
                                 int clusters, unsigned turn);
 
-/* For every card. Gives 0 bytes if the code that the card runs lacks the type. */
-cudaError_t tensor_mma_prepare(enum product_type type, int *shared_bytes);
-void tensor_mma_launch(const struct device *device, const struct matrices *matrices,
-                       int shared_bytes, unsigned turn);
+/* For every card. BF16 needs code built for capability 8.0 or later. */
+cudaError_t tensor_mma_prepare(const struct device *device, enum product_type type);
+void tensor_mma_launch(const struct device *device, const struct matrices *matrices, unsigned turn);
 
 #endif

@@ -191,26 +191,23 @@ auto kernel_for(product_type type)
     return type == PRODUCT_BF16 ? tensor_mma<PRODUCT_BF16> : tensor_mma<PRODUCT_FP16>;
 }
 
-} // namespace
-
-cudaError_t tensor_mma_prepare(enum product_type type, int *shared_bytes)
+int shared_bytes(const struct device *device)
 {
-    /* Not the card's capability: a new card may be running code that was built for an old one. */
-    cudaFuncAttributes built;
-    cudaError_t status = cudaFuncGetAttributes(&built, kernel_for(type));
-    *shared_bytes = 0;
-    if (status != cudaSuccess || (type == PRODUCT_BF16 && built.ptxVersion < 80))
-        return status;
-    *shared_bytes = stages_for(built.ptxVersion) * STAGE_BYTES;
-    return cudaFuncSetAttribute(kernel_for(type), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                *shared_bytes);
+    return stages_for(device->built_for) * STAGE_BYTES;
 }
 
-void tensor_mma_launch(const struct device *device, const struct matrices *matrices,
-                       int shared_bytes, unsigned turn)
+} // namespace
+
+cudaError_t tensor_mma_prepare(const struct device *device, enum product_type type)
+{
+    return cudaFuncSetAttribute(kernel_for(type), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                shared_bytes(device));
+}
+
+void tensor_mma_launch(const struct device *device, const struct matrices *matrices, unsigned turn)
 {
     int down = divide_up(matrices->size, TILE_ROWS);
     int across = divide_up(matrices->size, PATCH_COLUMNS);
-    kernel_for(matrices->type)<<<down * across, THREADS, shared_bytes, device->stream>>>(
+    kernel_for(matrices->type)<<<down * across, THREADS, shared_bytes(device), device->stream>>>(
         *matrices, down, across, turn % (down * across));
 }

@@ -5,6 +5,7 @@
 
 #include "daemon/base/clock.h"
 #include "daemon/base/text.h"
+#include "kernels/cuda/built_for.h"
 #include "kernels/cuda/discover.h"
 #include "kernels/cuda/enumerate.h"
 #include "kernels/cuda/hold.h"
@@ -35,7 +36,7 @@ static bool open_gpu(struct device *device, struct error *error)
     return OK(cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking)) &&
            OK(cudaEventCreate(&device->timer[0])) && OK(cudaEventCreate(&device->timer[1])) &&
            OK(cudaMallocHost((void **)&device->is_queued, sizeof *device->is_queued)) &&
-           OK(hold_built_for(&device->built_for));
+           OK(built_for_read(&device->built_for));
 }
 
 static void close_gpu(struct device *device)

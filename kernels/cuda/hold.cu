@@ -19,11 +19,3 @@ void hold_launch(cudaStream_t stream, int64_t least_ns, const volatile int *is_r
 {
     hold<<<1, 1, 0, stream>>>(least_ns, is_released);
 }
-
-cudaError_t hold_built_for(int *capability)
-{
-    cudaFuncAttributes built = {};
-    cudaError_t status = cudaFuncGetAttributes(&built, hold);
-    *capability = built.ptxVersion;
-    return status;
-}

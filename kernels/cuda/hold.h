@@ -7,7 +7,5 @@
 /* Holds a stream back for `least_ns`, and then until `is_released`, in pinned memory, is set. That
  * wait ends after a millisecond, so a host that waits for the stream cannot deadlock. */
 void hold_launch(cudaStream_t stream, int64_t least_ns, const volatile int *is_released);
-/* The compute capability that the code on the device in use was written for: 75 for 7.5. */
-cudaError_t hold_built_for(int *capability);
 
 #endif

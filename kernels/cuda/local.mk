@@ -5,6 +5,7 @@ librunner_a_SOURCES += \
 
 if HAVE_CUDA
 librunner_a_SOURCES += \
+	kernels/cuda/built_for.cu kernels/cuda/built_for.h \
 	kernels/cuda/bulk_copy.cuh \
 	kernels/cuda/hold.cu kernels/cuda/hold.h \
 	kernels/cuda/discover.c kernels/cuda/discover.h \

@@ -27,10 +27,6 @@ static __global__ void check(scan_method method, scan_part part)
 static void plan(const device *, scan_part *part)
 {
     part->scratch_bytes = cub_offset(part) + scan_cub_scratch_bytes(part->count);
-    /* Not the card's capability: a new card may be running code that was built for an old one. */
-    cudaFuncAttributes built = {};
-    cudaFuncGetAttributes(&built, scan_pass);
-    part->has_bulk_copies = built.ptxVersion >= 90;
 }
 
 static void launch_fill(const device *gpu, const scan_part *part)
@@ -38,13 +34,13 @@ static void launch_fill(const device *gpu, const scan_part *part)
     launch_loop(fill, part->count, gpu->stream, *part);
 }
 
-static void launch_run(const device *, scan_method method, scan_part *part)
+static void launch_run(const device *gpu, scan_method method, scan_part *part)
 {
     char *scratch = (char *)part->scratch;
     if (method == SCAN_COPY) {
         cudaMemcpyAsync(part->y, part->x, part->count * sizeof(double), cudaMemcpyDeviceToDevice,
                         part->stream);
-    } else if (method == SCAN_OWN && part->has_bulk_copies) {
+    } else if (method == SCAN_OWN && gpu->built_for >= 90) {
         scan_pass<<<blocks_for(part->count, TILE), PASS_THREADS, TILE_BYTES, part->stream>>>(
             {part->x, part->y, part->count, part->carry, (unsigned *)scratch,
              (tile_status *)(scratch + TICKET_BYTES), 2 * ++part->launches});

@@ -27,13 +27,12 @@ struct scan_part {
     void *scratch;       /* zeroed once */
     int64_t scratch_bytes;
     uint64_t launches;
-    bool has_bulk_copies;
     struct CUstream_st *stream;
     struct mismatches *log;
 };
 
 struct scan_kernels {
-    /* Sets scratch_bytes, and whatever else depends on the device. */
+    /* Sets scratch_bytes. */
     void (*plan)(const struct device *device, struct scan_part *part);
     void (*fill)(const struct device *device, const struct scan_part *part);
     void (*run)(const struct device *device, enum scan_method method, struct scan_part *part);
