@@ -62,8 +62,10 @@ static bool is_held_back(const struct config *config, const struct attempt *atte
 }
 
 static struct history *load_histories(struct db *db, const struct config *config,
-                                      const struct task_spec *task, struct attempt *attempt)
+                                      const struct queued_task *queued, struct attempt *attempt)
 {
+    const struct task_spec *task = queued->spec;
+    struct pcie_link expected = {config->expect.pcie_generation, config->expect.pcie_width};
     struct history *histories = mem_alloc(attempt->metric_count, sizeof *histories);
     (task->software ? store_software_assign : store_series_assign)(db, task, attempt);
     for (size_t i = 0; i < attempt->metric_count; i++) {
@@ -78,6 +80,9 @@ static struct history *load_histories(struct db *db, const struct config *config
         store_series_history(db, metric->series_id, &histories[i]);
         if (is_held_back(config, attempt, &histories[i]))
             histories[i].reference = NAN;
+        /* Each group has a reference of its own, from a group that is wired alike. */
+        if (queued->link_bound && metric->host_dependent && attempt->telemetry_count == 1)
+            limits_fit_reference(metric, attempt->telemetry, expected, &histories[i]);
         store_learning_load(db, metric->series_id, &histories[i]);
         histories[i].recent = store_learning_recent(db, metric, task->id);
     }
@@ -138,7 +143,7 @@ void finish_attempt(struct db *db, const struct config *config, const struct que
     if (task->spec->software)
         software_admit(db, config, task->spec, attempt);
     limits_fit(attempt, task->link_bound, config->shared);
-    struct history *histories = load_histories(db, config, task->spec, attempt);
+    struct history *histories = load_histories(db, config, task, attempt);
     struct judgement judgement = {0};
     use_aliases(db, task->spec, attempt);
     type_axes(task, attempt);

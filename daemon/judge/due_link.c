@@ -87,6 +87,22 @@ bool due_link_may_lag(const struct telemetry *own, const struct telemetry *other
            (running_gb_s(own) >= own_due_gb_s(own) && running_gb_s(own) < running_gb_s(other));
 }
 
+double due_link_meant_share(const struct telemetry *own, const struct telemetry *other,
+                            struct pcie_link expected)
+{
+    /* An export from 0.1.0 tells of no link. */
+    if (!(other->readings > 0))
+        other = own;
+    struct pcie_link theirs = {other->pcie_max_generation,
+                               other == own ? own->pcie_max_width : other->pcie_width};
+    double meant_gb_s =
+        text_equal(own->pcie_due_by, DUE_BY_ACCEPTED)
+            ? due_link_gb_s(own)
+            : pcie_gb_s((struct pcie_link){fmin(expected.generation, theirs.generation),
+                                           fmin(expected.width, theirs.width)});
+    return fmin(1, meant_gb_s / fmin(pcie_gb_s(theirs), other->pcie_uplink_gb_s));
+}
+
 bool due_link_is_awake(const struct telemetry *telemetry)
 {
     return telemetry->loaded_readings > 0 ||

@@ -31,6 +31,10 @@ double due_link_gb_s(const struct telemetry *telemetry);
 /* Whether a link is the lesser of two with no fault of its own: by its slot, or as the site means.
  */
 bool due_link_may_lag(const struct telemetry *own, const struct telemetry *other);
+/* The share of another card's link that is left once what the site has expected or accepted for
+ * this one takes its place: 1 if that is no less, or cannot be known. */
+double due_link_meant_share(const struct telemetry *own, const struct telemetry *other,
+                            struct pcie_link expected);
 /* Whether the link was read when it was not saving power, so that it can be judged. */
 bool due_link_is_awake(const struct telemetry *telemetry);
 /* Whether the site has said what the link should be. */

@@ -108,6 +108,18 @@ void limits_fit(struct attempt *attempt, bool link_bound, bool shared)
     }
 }
 
+void limits_fit_reference(const struct metric *metric, const struct telemetry *telemetry,
+                          struct pcie_link expected, struct history *history)
+{
+    struct telemetry *then = &history->reference_then;
+    double share = due_link_meant_share(telemetry, then, expected);
+    if (share == 1)
+        return;
+    slow_down(metric, &history->reference, share);
+    /* That link is no longer a cause to name. */
+    then->pcie_generation = then->pcie_width = NAN;
+}
+
 bool limits_allow_low_clock(double floor_mhz, double top_mhz)
 {
     return !(floor_mhz >= CLOCK_SHARE * top_mhz);

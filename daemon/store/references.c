@@ -24,12 +24,17 @@
     " FROM series s JOIN groups g ON g.id = s.group_id WHERE tracked = 1 AND NOT informational"    \
     " AND NOT EXISTS (SELECT 1" MEMBERS " WHERE NOT " IN_SERVICE ")"
 
+/* Slots and NUMA nodes set healthy cards of one machine far apart in what the host can slow. */
+#define OF_MODEL                                                                                   \
+    "CASE WHEN NOT max(host_dependent) THEN avg(baseline)"                                         \
+    " WHEN max(lower_is_better) THEN max(baseline) ELSE min(baseline) END"
+
 json_t *store_references_export(struct db *db)
 {
     json_t *items = db_objects(db_prepare(
         db,
         "SELECT " MODEL " AS model, benchmark, version, metric, nullif(at, '') AS 'at:json',"
-        " params AS 'params:json', avg(baseline) AS value,"
+        " params AS 'params:json', " OF_MODEL " AS value,"
         " nullif(" ALIASES ", '') AS 'aliases:json', " GPUS " AS gpus" EXPORTED
         " AND baseline IS NOT NULL GROUP BY model, benchmark, version, params, metric, at, 8",
         NULL));

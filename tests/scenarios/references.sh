@@ -71,6 +71,70 @@ test_a_reference_names_a_lower_power_limit() {
         '.results[1].reasons[0].message | test("power limit was") | not'
 }
 
+# wire UUID READINGS FACTOR: a card's link, and its copies, which last until it is read under load.
+wire() {
+    readings "$1" "$2"
+    script "$1.transfer" "{\"factor\": $3, \"delay_ms\": 300}"
+}
+
+# other_copies VERDICT...: those of the second machine's GPUs, in one job.
+other_copies() {
+    run_job '{"benchmark": "transfer"}'
+    expect "[.results[].verdict] | join(\" \") == \"$*\""
+}
+
+test_a_reference_follows_only_the_part_of_a_link_that_is_expected() {
+    export_golden 1 transfer
+    local line x8='"pcie_width": 8, "pcie_max_width": 8' gen4='"pcie_generation": 4, "pcie_max_generation": 4'
+    local -A meant=(['pcie_width = 8']=$x8 ['pcie_generation = 4']=$gen4)
+    for line in "${!meant[@]}"; do
+        use_node "${line%% *}"
+        machine '{"prefix": "NEW-", "gpus": 2, "cpu": false}'
+        configure expect "$line"
+        wire NEW-0 "{${meant[$line]}}" 0.5
+        wire NEW-1 "{$x8, $gen4}" 0.25
+        start_daemon
+        wait_for_readings
+        exits 0 import "$T/golden.json"
+        run_job '{"benchmark": "transfer"}'
+        expect '.results[0].reasons == []' \
+            'any(.results[1].reasons[]; .code == "behind_reference")'
+    done
+}
+
+test_a_reference_follows_a_link_once_it_is_accepted_and_still_holds_it() {
+    export_golden 1 transfer
+    use_node other
+    wire NEW-0 '{"pcie_width": 8}' 0.5
+    start_other '"gpus": 1, "cpu": false'
+    exits 0 import "$T/golden.json"
+    other_copies fail
+    expect 'any(.results[0].reasons[].message; test("at x8, and at x16 on the known-good machine"))'
+    exits 0 clear gpu0 --accept
+    other_copies pass
+    # The width that was accepted is no cause of a further loss, which must therefore last.
+    wire NEW-0 '{"pcie_width": 8}' 0.3
+    other_copies pass
+    other_copies pass
+    other_copies warn
+    expect 'any(.results[0].reasons[]; .code == "behind_reference")'
+}
+
+test_the_twin_of_a_machine_whose_links_differ_passes() {
+    wire GPU-1 '{}' 0.5
+    export_golden 2 transfer
+    use_node other
+    wire NEW-1 '{}' 0.5
+    start_other '"gpus": 2, "cpu": false'
+    exits 0 import "$T/golden.json"
+    other_copies pass pass
+    expect '[.results[].reasons[]] == []'
+    wire NEW-1 '{}' 0.3
+    run_jobs 3 '{"benchmark": "transfer"}' >/dev/null
+    other_copies pass warn
+    expect 'any(.results[1].reasons[]; .code == "behind_reference")'
+}
+
 test_an_export_says_what_is_still_learning() {
     start_with 1
     exits 0 export "$T/empty.json"
