@@ -71,10 +71,10 @@ test_a_reference_names_a_lower_power_limit() {
         '.results[1].reasons[0].message | test("power limit was") | not'
 }
 
-# wire UUID READINGS FACTOR: a card's link, and its copies, which last until it is read under load.
+# wire UUID READINGS FACTOR: a card's link, and what its copies reach.
 wire() {
     readings "$1" "$2"
-    script "$1.transfer" "{\"factor\": $3, \"delay_ms\": 300}"
+    script "$1.transfer" "{\"factor\": $3}"
 }
 
 # other_copies VERDICT...: those of the second machine's GPUs, in one job.
@@ -108,6 +108,8 @@ test_a_reference_follows_a_link_once_it_is_accepted_and_still_holds_it() {
     wire NEW-0 '{"pcie_width": 8}' 0.5
     start_other '"gpus": 1, "cpu": false'
     exits 0 import "$T/golden.json"
+    # Long enough to be read under load.
+    script all '{"delay_ms": 1000}'
     other_copies fail
     expect 'any(.results[0].reasons[].message; test("at x8, and at x16 on the known-good machine"))'
     exits 0 clear gpu0 --accept
