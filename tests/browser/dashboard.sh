@@ -68,6 +68,11 @@ test_a_history_zooms_and_its_address_keeps_the_zoom() {
     browse devices zoom
 }
 
+test_a_view_that_is_being_left_does_not_take_the_address_back() {
+    start_measured 2 2
+    browse devices leaving
+}
+
 test_a_straggler_is_drawn_over_time_beside_its_siblings() {
     past_telemetry 3 2h 40m
     start_with 3

@@ -9,6 +9,7 @@ export class Page {
   problem = h("p", { class: "problem", role: "alert", hidden: true });
   #left = new AbortController();
   #path;
+  #address = location.hash;
 
   /** @param {string} path @param {string} id its variable part @param {URLSearchParams} query */
   constructor(path, id, query) {
@@ -30,7 +31,10 @@ export class Page {
   /** Keeps the view's state in its address, with no new visit. @param {Values} changes */
   remember(changes) {
     Object.assign(this.query, changes);
-    if (!this.#left.signal.aborted) history.replaceState(null, "", `#${this.#path}${queryText(this.query)}`);
+    // A link changes the address at once, but the router hears of it later.
+    if (this.#left.signal.aborted || location.hash !== this.#address) return;
+    history.replaceState(null, "", `#${this.#path}${queryText(this.query)}`);
+    this.#address = location.hash;
   }
 
   /**

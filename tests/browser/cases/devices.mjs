@@ -53,6 +53,31 @@ export async function zoom(page, url) {
   await sees(history, "6 results");
 }
 
+export async function leaving(page, url) {
+  const history = region(page, "History");
+  const siblings = history.getByLabel("Siblings");
+  // The old view changes its state after the address has changed, and before the browser tells of that.
+  const leaveFor = (address) =>
+    siblings.evaluate((box, hash) => {
+      box.ownerDocument.location.hash = hash;
+      box.click();
+    }, address);
+  await page.goto(`${url}/#/devices/gpu0`);
+  await sees(history, "2 results");
+  await siblings.check();
+  await page.waitForURL(/gpu0\?series=\d+&siblings=/);
+
+  const { items } = await ask(url, "series?device=gpu0&informational=false");
+  const other = items.find(({ id }) => !page.url().includes(`series=${id}&`)).id;
+  await leaveFor(`#/devices/gpu0?series=${other}`);
+  await history.locator(`[aria-current][href$="series=${other}"]`).waitFor();
+
+  await leaveFor("#/devices/gpu1");
+  await page.getByRole("heading", { name: "gpu1", exact: true }).waitFor();
+  await page.goBack();
+  await history.locator(`[aria-current][href$="series=${other}"]`).waitFor();
+}
+
 export async function fault(page, url) {
   await page.goto(url);
   await sees(page, "Nothing has been measured yet");
