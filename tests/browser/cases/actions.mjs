@@ -30,6 +30,7 @@ export async function clearAndRetire(page, url) {
   await confirm(page, "Clear");
   assert.deepEqual(await openCodes(url, "gpu2"), [...before.slice(0, 3), "xid_48"]);
 
+  await page.locator(".callout", { hasText: "Xid 63" }).waitFor({ state: "detached" });
   await press(page, "Clear…");
   await dialog.getByLabel("xid 48").uncheck();
   assert.ok(await dialog.getByRole("button", { name: "Clear" }).isDisabled());
